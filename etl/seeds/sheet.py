@@ -12,6 +12,7 @@ MAX_CELL_BYTES = 4096
 BLANKS = " \t\r\n\xa0\u2007\u2009\u202f\u200b\u3000\ufeff"
 _DELIMITERS = ",;\t|"
 _TITLE_LINES = 50
+_BLANK_BY_QUOTE = re.compile(r'"(?:[ \xa0]|(?<=[ \xa0]"))')
 
 
 def header_key(title: str) -> str:
@@ -77,7 +78,7 @@ class Sheet:
         # Strict reading catches a quote that is never closed, but takes no spaces round a quoted cell: drop those.
         mark = re.escape(self.delimiter)
         padded = re.compile(rf'(?:^|(?<={mark}))[ \xa0]*+("(?:[^"]|"")*+")[ \xa0]*+(?={mark}|\r?$)')
-        tidy = (padded.sub(r"\1", line) if '"' in line else line for line in lines)
+        tidy = (padded.sub(r"\1", line) if _BLANK_BY_QUOTE.search(line) else line for line in lines)
         reader = csv.reader(tidy, delimiter=self.delimiter, strict=True)
         line = self.header_line
         try:
