@@ -11,13 +11,13 @@ COUNTS = {
         *("MI300X 192GB", "7900xtx", "RTX 3090 PCIe 4.0 x16", "RTX 3090 Gen4 x4", "RTX 3090 cuda:1", "RTX 3090 x86_64"),
         *("Windows 11 x64 RTX 3090", "RTX 4090 X3 OC", "Inno3D RTX 4070 Twin X2", "ASUS Dual RTX 4070"),
         *("GPU 3: NVIDIA L4", "|   2  NVIDIA L4   On |", "3, NVIDIA L4, 23034 MiB", "7950X RTX 4090", "V100-32"),
-        *("Palit RTX 4070 Dual", "RTX 4070 triple fan", "RTX 3090 with two fans"),
+        *("Palit RTX 4070 Dual", "RTX 4070 triple fan", "RTX 3090 with two fans", "RTX 4090 DX9", "H100 CX7"),
         *("Tesla T4 (Tesla T4)", "a100,a100-80gb", "2023 MacBook Pro M3 Max 40-core GPU", "RTX 4090, 2x 32GB RAM"),
     ],
     2: [
         *("3090x2", "dual 3090", "RTX 3090 (2x)", "a pair of 3090s", "3090+3090", "Tesla T4, Tesla T4", "T4 x2"),
         *("2x3090 48GB", "MSI RTX 3090 Ventus 3X x2", "\u4e24\u5f204090", "RTX 4090 - 2 pcs", "2x DGX Spark"),
-        "Found 2 CUDA devices: RTX 4090",
+        *("Found 2 CUDA devices: RTX 4090", "RTX 4090 Dx2", "L40 Sx2"),
     ],
     8: [
         *("8 H100s", "H100 8-GPU", "8x H100 640GB", "2x4x H100", "2 nodes of 4 H100", "gpu_8x_h100_sxm5"),
@@ -26,13 +26,8 @@ COUNTS = {
     ],
 }
 UNCLEAR = [
-    *(
-        "RTX 3090 pair",
-        "EVGA RTX 3090 NVLink pair",
-        "RTX 3090 quad",
-        "RTX 3090 with NVLink, two of them",
-        "Apple M2:10",
-    ),
+    *("RTX 3090 pair", "EVGA RTX 3090 NVLink pair", "RTX 3090 quad", "RTX 3090 with NVLink, two of them"),
+    *("Apple M2:10", "RTX 4090 used: 4", "H100 available: 8"),
     *("H100-8", "H100: 8", "foo 8 H100", "4-8x H100", "16k H100", "several H100", "2 nodes H100", "2x L4 x4"),
     *("16 H100 across 2 nodes", "Tesla T4 Tesla T4", "RTX 4060 PCIe x8", "8x HGX H100", "g5.xlarge, 2x A10G"),
     *("4 brand new RTX 4090", "four liquid-cooled H100", "we bought 12 used RTX 3090", "RTX 4090 (used): 4"),

@@ -38,6 +38,9 @@ class Amounts:
                 token = self._times(token)
             elif token.kind == "cpu":
                 token = self._cpu(token)
+            elif self._ends_a_name(token):
+                self._out.append(Token("name", token.word[0]))
+                token = Token("after", token.word[2:])
             elif token.kind in ("code", "name"):
                 self._family = self._catalog.family(token.text) or self._family
             elif token.kind == "bytes":
@@ -80,6 +83,11 @@ class Amounts:
             self._family = found
             return Token("model", token.text)
         return None
+
+    def _ends_a_name(self, token: Token) -> bool:
+        """An unknown code that is the last letter of the name before it, and a count: RTX 4090 Dx4."""
+        follows = token[:2] == ("code", "") and token.word[1:2] == "x" and self._out[-1].kind in ("code", "model")
+        return bool(follows and self._family and token.word[0] in self._family.words)
 
     def _is_model(self, ahead: int) -> bool:
         token = self._peek(ahead)

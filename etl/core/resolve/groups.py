@@ -220,7 +220,7 @@ class Groups:
         if marks == "(" and following.text == ")":
             return "after"
         last_of_two = marks == "with" and following.kind == "end" and self._text.clauses[index] == 1
-        in_a_label = marks.replace("tag", "").strip(":") == "" and marks.endswith(":")
+        in_a_label = marks.replace("tag", "").replace("state", "").strip(":") == "" and marks.endswith(":")
         if (marks in ("", "=") or in_a_label or last_of_two) and following.kind not in (
             "stranger",
             "tag",

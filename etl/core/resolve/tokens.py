@@ -224,6 +224,8 @@ class Lexer:
             elif not (pieces := self._ending(head, before, ">") if before else self._beginning(head)):
                 continue
             return [*pieces, last] if not before or self._may_follow(before, pieces, last) else []
+        if not before and letters[1:] == "x" and 2 <= int(digits) <= 8:  # DirectX begins at dx9
+            return [Token("code", "", letters + digits)]  # dx4 is a count after RTX 4090, and cx7 a network card
         unknown = [Token("code")] if not before and len(letters) < 9 else []
         return (self._beginning(letters[:-1]) if unknown and len(letters) > 2 else []) + unknown
 
