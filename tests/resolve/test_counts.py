@@ -12,6 +12,7 @@ COUNTS = {
         *("Windows 11 x64 RTX 3090", "RTX 4090 X3 OC", "Inno3D RTX 4070 Twin X2", "ASUS Dual RTX 4070"),
         *("GPU 3: NVIDIA L4", "|   2  NVIDIA L4   On |", "3, NVIDIA L4, 23034 MiB", "7950X RTX 4090", "V100-32"),
         *("Palit RTX 4070 Dual", "RTX 4070 triple fan", "RTX 3090 with two fans", "RTX 4090 DX9", "H100 CX7"),
+        *("RTX 4090 used: 4%", "RTX 4090 used: 400 MiB"),
         *("Tesla T4 (Tesla T4)", "a100,a100-80gb", "2023 MacBook Pro M3 Max 40-core GPU", "RTX 4090, 2x 32GB RAM"),
     ],
     2: [

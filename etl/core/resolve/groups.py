@@ -215,18 +215,14 @@ class Groups:
         marks = "".join(each.text if each.kind in ("mark", "colon") else each.kind for each in between)
         if [each.kind for each in between] in (["colon"], ["number", "colon"]):
             return "keyed" if len(token.text) < 5 else None
-        if token.kind == "fraction" or len(token.text) > 3:
+        if token.kind == "fraction" or len(token.text) > 3 or following.text == "%":
             return None
         if marks == "(" and following.text == ")":
             return "after"
         last_of_two = marks == "with" and following.kind == "end" and self._text.clauses[index] == 1
         in_a_label = marks.replace("tag", "").replace("state", "").strip(":") == "" and marks.endswith(":")
-        if (marks in ("", "=") or in_a_label or last_of_two) and following.kind not in (
-            "stranger",
-            "tag",
-            "unit",
-            "glued",
-        ):
+        counts_another = following.kind in ("stranger", "tag", "unit", "glued")
+        if (marks in ("", "=") or in_a_label or last_of_two) and not counts_another:
             return "bare" if not marks else "doubt"
         return None
 
