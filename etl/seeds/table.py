@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,21 +62,12 @@ def read_seed(path: Path, table: Table) -> Seed:
     with open_text(path) as file:
         sheet = Sheet(file, str(path), [column.name for column in table.in_file])
         places = _places(sheet, table)
-        numbered = list(sheet)
-    surplus_cells = []
-    width = len(sheet.header)
-    unnamed = [index for index, title in enumerate(sheet.header) if not title]
-    for line, cells in numbered:
-        if unnamed or len(cells) != width:
-            cells += [""] * (width - len(cells))
-            if surplus := [cell for cell in (*(cells[i] for i in unnamed), *cells[width:]) if cell.strip(BLANKS)]:
-                surplus_cells.append((line, surplus[0]))
-    texts = list(zip(*(cells for _, cells in numbered), strict=False)) or [()] * width
-    cells_of = {c.name: texts[places[c.name]] if c.name in places else ("",) * len(numbered) for c in table.in_file}
+        lines, texts, surplus_cells = _by_column(sheet)
+    cells_of = {c.name: texts[places[c.name]] if c.name in places else [""] * len(lines) for c in table.in_file}
     distinct = {name: set(cells) for name, cells in cells_of.items()}
     numbers = [text for c in table.in_file if isinstance(c.parser, Number) for text in distinct[c.name]]
     comma_decimal = uses_decimal_comma(numbers, sheet.delimiter)
-    seed = Seed(table, path, [line for line, _ in numbered], {}, [], Layout(places, sheet.delimiter, comma_decimal))
+    seed = Seed(table, path, lines, {}, [], Layout(places, sheet.delimiter, comma_decimal))
     remedy = f"has no column. Remove it, or quote the cell that holds a {sheet.delimiter!r}."
     found = [(line, seed.problem(line, "surplus cell", cell, remedy)) for line, cell in surplus_cells]
     for column in table.in_file:
@@ -85,11 +77,31 @@ def read_seed(path: Path, table: Table) -> Seed:
         if errors:
             bad = ((line, cell) for line, cell in zip(seed.lines, cells_in, strict=True) if cell in errors)
             found += [(line, seed.problem(line, column.name, cell, errors[cell])) for line, cell in bad]
-    seed.columns["position"] = range(1, len(numbered) + 1)
+    seed.columns["position"] = range(1, len(lines) + 1)
     if PART in table.columns:
         seed.columns[PART.name] = _numbered(zip(*(seed.columns[name] for name in table.key[:-1]), strict=True))
     seed.problems.extend(problem for _, problem in sorted(found))
     return seed
+
+
+def _by_column(sheet: Sheet) -> tuple[list[int], list[list[str]], list[tuple[int, str]]]:
+    """The line of each row, the cells of each column, and the first cell of any row that is in no named column."""
+    width = len(sheet.header)
+    unnamed = [index for index, title in enumerate(sheet.header) if not title]
+    lines, surplus_cells, rows = [], [], iter(sheet)
+    columns: list[list[str]] = [[] for _ in range(width)]
+    shared: dict[str, str] = {}
+    # A batch stays in the processor's cache while it is turned, and equal cells come to share one string.
+    while batch := list(islice(rows, 200)):
+        for line, cells in batch:
+            lines.append(line)
+            if unnamed or len(cells) != width:
+                cells += [""] * (width - len(cells))
+                if surplus := [cell for cell in (*(cells[i] for i in unnamed), *cells[width:]) if cell.strip(BLANKS)]:
+                    surplus_cells.append((line, surplus[0]))
+        for column, texts in zip(columns, zip(*(cells for _, cells in batch), strict=False), strict=False):
+            column.extend(map(shared.setdefault, texts, texts))
+    return lines, columns, surplus_cells
 
 
 def _numbered(keys: Iterator[Row]) -> list[int]:
