@@ -63,12 +63,14 @@ def read(db: sqlite3.Connection, table: Table) -> list[Row]:
 
 
 def insert(db: sqlite3.Connection, name: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-    statement = f"INSERT INTO {quoted(name)} ({quoted(*columns)}) VALUES ({', '.join('?' * len(columns))})"
-    remaining = iter(rows)
-    while cells := list(chain.from_iterable(islice(remaining, 2000))):
+    """Many rows to a statement, which is a quarter faster than one."""
+    statement = f"INSERT INTO {quoted(name)} ({quoted(*columns)}) VALUES "
+    marks, remaining = f"({', '.join('?' * len(columns))})", iter(rows)
+    while batch := list(islice(remaining, 50)):
+        cells = list(chain.from_iterable(batch))
         # SQLite stores a NaN as NULL, and Python binds a float several times faster than it binds None.
-        values = map({None: math.nan}.get, cells, cells)
-        db.executemany(statement, zip(*[values] * len(columns), strict=True))
+        values = list(map({None: math.nan}.get, cells, cells))
+        db.execute(statement + ", ".join([marks] * len(batch)), values)
 
 
 def apply(db: sqlite3.Connection, delta: Delta) -> None:

@@ -85,10 +85,13 @@ def test_a_full_disk_gets_a_message(pending):
     assert content(pending) == old
 
 
-@pytest.mark.parametrize("how", [(KILLED_AT_STATEMENT, 50), (KILLED_AT_STATEMENT, 3000), (LIMITED, 100_000, "SIG_IGN")])
-def test_a_failed_first_load_leaves_no_file(how, tmp_path):
-    assert python("-c", *how).returncode != 0
-    assert not list(tmp_path.iterdir())
+def test_a_failed_first_load_leaves_no_file(tmp_path):
+    statements = int(python("-c", KILLED_AT_STATEMENT, 0).stdout.split()[-1])
+    (tmp_path / "accelerators.db").unlink()
+    kills = [(KILLED_AT_STATEMENT, point) for point in (50, statements * 3 // 4)]
+    for how in [*kills, (LIMITED, 100_000, "SIG_IGN")]:
+        assert python("-c", *how).returncode != 0
+        assert not list(tmp_path.iterdir())
 
 
 def test_the_journal_of_a_deleted_database_does_not_damage_the_next(pending):
