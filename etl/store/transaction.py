@@ -76,10 +76,10 @@ def check_foreign_keys(db: sqlite3.Connection) -> None:
 def _publish(db: Connection, path: Path) -> None:
     scratch = path.with_name(f".{path.name}.{os.urandom(6).hex()}")
     try:
-        with scratch.open("xb") as file:
-            file.write(db.serialize())
-            file.flush()
-            os.fsync(file.fileno())
+        scratch.touch(exist_ok=False)
+        with closing(connect(scratch)) as copy:
+            copy.execute("PRAGMA journal_mode = OFF")  # a copy that fails is deleted, not rolled back
+            db.backup(copy)
         if not path.exists():
             # The journal or log of a deleted database would be played back into the new one.
             for ending in ("journal", "wal", "shm"):
