@@ -29,6 +29,7 @@ COUNTS = {
 UNCLEAR = [
     *("RTX 3090 pair", "EVGA RTX 3090 NVLink pair", "RTX 3090 quad", "RTX 3090 with NVLink, two of them"),
     *("Apple M2:10", "RTX 4090 used: 4", "H100 available: 8"),
+    *("RTX 4090 installed: 4", "RTX 4090 installed=4", "RTX 4090 in stock: 4"),
     *("H100-8", "H100: 8", "foo 8 H100", "4-8x H100", "16k H100", "several H100", "2 nodes H100", "2x L4 x4"),
     *("16 H100 across 2 nodes", "Tesla T4 Tesla T4", "RTX 4060 PCIe x8", "8x HGX H100", "g5.xlarge, 2x A10G"),
     *("4 brand new RTX 4090", "four liquid-cooled H100", "we bought 12 used RTX 3090", "RTX 4090 (used): 4"),

@@ -220,9 +220,10 @@ class Groups:
         if marks == "(" and following.text == ")":
             return "after"
         last_of_two = marks == "with" and following.kind == "end" and self._text.clauses[index] == 1
-        in_a_label = marks.replace("tag", "").replace("state", "").strip(":") == "" and marks.endswith(":")
+        key = [each for each in between if each.text not in (":", "=")]
+        after_a_key = marks.endswith((":", "=")) and all(each.kind in _WORDS for each in key)
         counts_another = following.kind in ("stranger", "tag", "unit", "glued")
-        if (marks in ("", "=") or in_a_label or last_of_two) and not counts_another:
+        if (not marks or after_a_key or last_of_two) and not counts_another:
             return "bare" if not marks else "doubt"
         return None
 
